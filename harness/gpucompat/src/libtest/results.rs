@@ -2,25 +2,36 @@
 
 use std::io::{Stdout, Write};
 use std::sync::{Mutex, OnceLock};
+use std::thread::{self, Thread};
+use std::time::Duration;
 
 use gpucompat_core::{Inert, Tally, Verdict};
 use gpucompat_runner::{Event, Finished, Plan, Tested};
-use libtest_mimic::{Completion, Failed};
 
-pub(super) struct Results {
-    plan: &'static Plan,
+use super::printer::Status;
+
+/// How often the printer looks for results. To wake it for each would cost as much as a small test.
+const GLANCE: Duration = Duration::from_millis(10);
+
+pub(super) struct Results<'a> {
+    plan: &'a Plan,
     finished: Vec<OnceLock<Finished>>,
     /// Set once the simulated runs of `supports` are over, or are known not to come.
     promise: OnceLock<Option<Tested>>,
     waits_for_promise: bool,
     live: Mutex<Inert<Stdout>>,
+    printer: Thread,
+    /// Whether each result is printed at once, to keep its place among what the tests print.
+    is_prompt: bool,
 }
 
-impl Results {
-    pub fn new(plan: &'static Plan) -> Self {
+impl<'a> Results<'a> {
+    /// Only the thread that makes them may [`Self::wait`] for them.
+    pub fn new(plan: &'a Plan, is_prompt: bool) -> Self {
         let finished = std::iter::repeat_with(OnceLock::new).take(plan.cases().len()).collect();
         let live = Mutex::new(Inert::new(std::io::stdout()));
-        Self { plan, finished, promise: OnceLock::new(), waits_for_promise: plan.will_simulate(), live }
+        let (waits_for_promise, printer) = (plan.will_simulate(), thread::current());
+        Self { plan, finished, promise: OnceLock::new(), waits_for_promise, live, printer, is_prompt }
     }
 
     pub fn hear(&self, event: Event) {
@@ -35,6 +46,9 @@ impl Results {
             }
             Event::Started { .. } => {}
         }
+        if self.is_prompt {
+            self.printer.unpark();
+        }
     }
 
     /// Says that no more events will come.
@@ -43,19 +57,29 @@ impl Results {
             self.finished[test].get_or_init(|| self.plan.missing(test, "the run stopped before it"));
         }
         self.promise.get_or_init(|| None);
+        self.printer.unpark();
     }
 
-    /// Waits until a test's result is final. A pass is not, while a simulated machine may yet fail it.
-    pub fn wait(&self, test: usize) -> Result<Completion, Failed> {
-        let finished = self.finished[test].wait();
-        match finished.verdict() {
-            Verdict::Pass => {
-                self.breach(test).map_or(Ok(Completion::Completed), |text| Err(Inert::text(text).into()))
+    /// Waits until a test's result is final, and calls `idle` meanwhile. A pass is not final while a simulated
+    /// machine may yet fail it.
+    pub fn wait(&self, test: usize, idle: &mut dyn FnMut()) -> Status {
+        let finished = loop {
+            match self.finished[test].get() {
+                Some(finished) if self.is_final(finished) => break finished,
+                _ => idle(),
             }
-            Verdict::Xfail => Ok(Completion::Completed),
-            Verdict::Skip => Ok(Completion::ignored_with(self.plan.reason(test, finished))),
-            _ => Err(Inert::text(&self.plan.explain(test, finished)).into()),
+            thread::park_timeout(GLANCE);
+        };
+        match finished.verdict() {
+            Verdict::Pass => self.breach(test).map_or(Status::Ok, |text| Status::Failed(Inert::text(text))),
+            Verdict::Xfail => Status::Ok,
+            Verdict::Skip => Status::Ignored(self.plan.reason(test, finished)),
+            _ => Status::Failed(Inert::text(&self.plan.explain(test, finished))),
         }
+    }
+
+    fn is_final(&self, finished: &Finished) -> bool {
+        !self.waits_for_promise || finished.verdict() != Verdict::Pass || self.promise.get().is_some()
     }
 
     fn breach(&self, test: usize) -> Option<&String> {

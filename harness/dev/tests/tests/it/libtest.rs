@@ -1,5 +1,6 @@
 //! libtest's flags and formats, as cargo, nextest and rust-analyzer use them.
 
+use std::io::Read;
 use std::process::Stdio;
 
 use crate::support::{Ran, Subject, words};
@@ -29,7 +30,7 @@ fn tests_are_named_and_listed_as_libtest_does() {
 fn attributes_mean_what_they_do_in_libtest() {
     written(&[])
         .exits(101)
-        .says("ignored (too slow)")
+        .says("ignored, too slow")
         .says("the test did not panic")
         .says("ParseIntError")
         .says("2 passed; 2 failed; 1 ignored; 0 measured; 1 filtered out");
@@ -50,8 +51,56 @@ fn filters_and_flags_are_accepted() {
     written(&["--exact", "nothing"]).exits(0).says("0 passed");
     written(&["returns", "--skip", "result", "--shuffle", "--report-time", "-q"]).exits(0).says("1 passed");
     written(&["--bench"]).exits(0).says("5 ignored");
-    written(&["--no-such-flag"]).exits(101);
+    written(&["nothing", "--nocapture", "--nocapture", "--color=always", "--color", "never"])
+        .says("result: ok. 1 passed");
     written(&["--help"]).exits(0).says("--test-threads");
+}
+
+#[test]
+fn a_wrong_flag_is_named_and_nothing_runs() {
+    for (flag, message) in [
+        ("--no-such-flag", "no-such-flag"),
+        ("--skip", "'skip' missing"),
+        ("--color=red", "--color takes auto, always or never, and not `red`"),
+        ("--format=xml", "--format takes pretty, terse or json, and not `xml`"),
+        ("--test-threads=0", "--test-threads takes a number above 0, and not `0`"),
+        ("--shuffle-seed=x", "--shuffle-seed takes a whole number, and not `x`"),
+        ("--logfile=/no/such/folder/log", "cannot write /no/such/folder/log"),
+    ] {
+        assert!(!written(&[flag]).exits(101).says(message).text.contains("running"), "{flag}");
+    }
+}
+
+#[test]
+fn results_are_printed_in_the_formats_of_libtest() {
+    let subject = Subject::new(&["a::pass", "b::error", "c::pass requires=gpus=1+"]);
+    let with = |flags: &[&str]| subject.finish(subject.command().args(flags));
+    with(&[])
+        .says("\nrunning 3 tests\ntest a::pass ... ok\ntest b::error ... FAILED\ntest c::pass ... ignored, have")
+        .says("\n\nfailures:\n\n---- b::error stdout ----\n  verdict: fail")
+        .says("\n\nfailures:\n    b::error\n\ntest result: FAILED. 1 passed; 1 failed; 1 ignored; 0 measured; ");
+    with(&["-q"]).says("\nrunning 3 tests\n.Fi\nfailures:\n");
+    with(&["--color=always"]).says("a::pass ... \x1b[32mok\x1b[0m\n").says("result: \x1b[31mFAILED\x1b[0m. ");
+    with(&["--logfile", subject.path("log").to_str().unwrap()]).says("a::pass ... ok");
+    let log = std::fs::read_to_string(subject.path("log")).unwrap();
+    assert_eq!(log, "ok a::pass\nfailed b::error\nignored c::pass\n");
+}
+
+#[test]
+fn results_are_shown_while_a_slow_test_runs() {
+    let subject = Subject::new(&["a::pass", "b::hang"]);
+    let mut child = subject.command().stdout(Stdio::piped()).spawn().unwrap();
+    let (mut stdout, mut shown) = (child.stdout.take().unwrap(), String::new());
+    while !shown.ends_with("test a::pass ... ok\ntest b::hang ... ") {
+        let mut byte = [0];
+        stdout.read_exact(&mut byte).unwrap();
+        shown.push(byte[0].into());
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let has_timed_out =
+        subject.recorded().results.iter().any(|it| it.test == "b::hang" && it.outcome.is_some());
+    assert!(!has_timed_out);
 }
 
 #[test]
@@ -72,6 +121,11 @@ fn rust_analyzer_gets_json_alone() {
         stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let ended = |name: &str| &events.iter().rfind(|event| event["name"] == name).unwrap()["event"];
     assert_eq!([ended("a::error"), ended("b::pid")], ["failed", "ok"]);
+    let (first, last) = (&events[0], events.last().unwrap());
+    assert_eq!([&first["test_count"], &last["passed"], &last["failed"]], [2, 1, 1]);
+    assert!(
+        events.iter().any(|event| event["stdout"].as_str().is_some_and(|it| it.contains("verdict: fail")))
+    );
 }
 
 #[test]
