@@ -1,5 +1,5 @@
 //! `cargo catalog` rewrites the generated files; `cargo catalog --check` fails if any is out of date.
-//! With `--evidence CLONES`, the files are those that come from captures.
+//! With `--evidence [CLONES]`, the files are those that come from records and captures.
 
 use std::path::Path;
 use std::{env, fs};
@@ -13,8 +13,10 @@ fn main() -> Result<()> {
     let check = args.pop_if(|last| last == "--check").is_some();
     let files = match args.as_slice() {
         [] => gpucompat_catalog::generate(&Cache::from_env()?)?,
-        [flag, clones] if flag == "--evidence" => gpucompat_catalog::evidence(clones.as_ref(), &root)?,
-        _ => bail!("usage: cargo catalog [--evidence CLONES] [--check]"),
+        [flag, clones @ ..] if flag == "--evidence" && clones.len() < 2 => {
+            gpucompat_catalog::evidence(clones.first().map(Path::new), &root)?
+        }
+        _ => bail!("usage: cargo catalog [--evidence [CLONES]] [--check]"),
     };
     for (name, text) in files {
         let path = root.join(name);

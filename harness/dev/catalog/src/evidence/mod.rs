@@ -30,8 +30,9 @@ struct Machine {
     outcomes: Outcomes,
 }
 
-/// Each generated file: its path in the `repository`, and its text. `clones` has each capture's repository as `OWNER/NAME`.
-pub fn evidence(clones: &Path, repository: &Path) -> Result<Vec<(&'static str, String)>> {
+/// Each generated file: its path in the `repository`, and its text. A capture is read again if `clones` has its
+/// repository as `OWNER/NAME`. The others keep their rows of the table, since a link names a commit.
+pub fn evidence(clones: Option<&Path>, repository: &Path) -> Result<Vec<(&'static str, String)>> {
     let mut machines = recorded::machines(&record::read(&[repository.join("reports/records")])?);
     for line in rows(CAPTURES) {
         machines.push(captured(line, clones).with_context(|| format!("cannot read {line}"))?);
@@ -60,13 +61,25 @@ fn rows(table: &str) -> impl Iterator<Item = &str> {
     table.lines().filter(|line| !line.starts_with('#'))
 }
 
-fn captured(line: &str, clones: &Path) -> Result<Machine> {
+fn captured(line: &str, clones: Option<&Path>) -> Result<Machine> {
     let words: Vec<_> = line.split(' ').collect();
-    let capture = Capture::parse(&text_at(words[0], clones)?)?;
+    let Some(text) = text_at(words[0], clones)? else { return in_table(words[0], &words[1..]) };
+    let capture = Capture::parse(&text)?;
     Ok(Machine {
         source: words[0].to_owned(),
         facts: capture.facts(&words[1..])?,
         outcomes: outcomes(&capture)?,
+    })
+}
+
+fn in_table(link: &str, given: &[&str]) -> Result<Machine> {
+    let seen = gpucompat_specs::sightings()
+        .find(|seen| seen.source() == link && given.iter().all(|fact| seen.facts().any(|it| it == *fact)))
+        .context("it is new or changed, so CLONES must have its repository")?;
+    Ok(Machine {
+        source: link.to_owned(),
+        facts: seen.facts().map(str::to_owned).collect(),
+        outcomes: seen.outcomes().map(|(function, outcome)| (function.into(), outcome.into())).collect(),
     })
 }
 
@@ -83,14 +96,17 @@ fn reported(line: &str) -> Result<Machine> {
     })
 }
 
-fn text_at(link: &str, clones: &Path) -> Result<String> {
+/// `None` if there is no clone of its repository.
+fn text_at(link: &str, clones: Option<&Path>) -> Result<Option<String>> {
     let parts: Vec<_> = link.splitn(8, '/').collect();
     let [_, _, _, owner, name, "blob", commit, path] = parts[..] else { bail!("it is no link to a file") };
-    let clone = clones.join(owner).join(name);
+    let Some(clone) = clones.map(|clones| clones.join(owner).join(name)).filter(|it| it.exists()) else {
+        return Ok(None);
+    };
     let shown =
         Command::new("git").arg("-C").arg(clone).args(["show", &format!("{commit}:{path}")]).output()?;
     ensure!(shown.status.success(), "{}", String::from_utf8_lossy(&shown.stderr).trim());
-    Ok(String::from_utf8_lossy_owned(shown.stdout))
+    Ok(Some(String::from_utf8_lossy_owned(shown.stdout)))
 }
 
 /// What the fields of a capture show of the functions behind them.
@@ -132,6 +148,24 @@ fn doubts(catalog: &str, answered: &BTreeSet<&str>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_table_is_up_to_date_with_the_records_and_reports() {
+        let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..");
+        for (name, text) in evidence(None, &repository).unwrap() {
+            let stored = std::fs::read_to_string(repository.join(name)).unwrap();
+            assert!(stored.lines().eq(text.lines()), "{name} is out of date: run `cargo catalog --evidence`");
+        }
+    }
+
+    #[test]
+    fn a_capture_that_is_new_or_has_other_facts_needs_its_clone() {
+        let known = rows(CAPTURES).next().unwrap();
+        assert!(!captured(known, None).unwrap().outcomes.is_empty());
+        for line in [known.replace("/blob/", "/blob/0"), known.replace("cc=", "cc=1")] {
+            assert!(captured(&line, None).is_err_and(|error| error.to_string().contains("CLONES")), "{line}");
+        }
+    }
 
     #[test]
     fn fields_say_what_their_functions_gave_on_the_same_machine() {
