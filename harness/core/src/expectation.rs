@@ -157,6 +157,16 @@ impl<'a> Reason<'a> {
 
     /// `nvmlDeviceGetRepairStatus: have kmd 575.57.08, need R580+ (catalog/nvml.yaml:12)`.
     pub fn describe(&self, facts: &Facts) -> String {
+        self.in_words(facts, true)
+    }
+
+    /// The same, but without a long condition that holds, which would bury the reason for a green result.
+    pub fn summarise(&self, facts: &Facts) -> String {
+        let clauses = self.clauses();
+        self.in_words(facts, clauses.len() <= 2 || clauses.iter().any(|it| it.holds(facts) != Truth::Yes))
+    }
+
+    fn in_words(&self, facts: &Facts, with_condition: bool) -> String {
         let mut text = self.api.map(|api| format!("{api}: ")).unwrap_or_default();
         let because = self.basis().and_then(|basis| basis.because.as_deref());
         match self.ground {
@@ -166,7 +176,7 @@ impl<'a> Reason<'a> {
             }
             Ground::Doubt(Doubt { when, .. }) | Ground::Rule(Rule { when, .. }) => {
                 text += because.unwrap_or_default();
-                if !when.0.is_empty() {
+                if with_condition && !when.0.is_empty() {
                     let link = if when.holds(facts) == Truth::Yes { "when" } else { "if" };
                     let have: Vec<_> = when.facts().map(|fact| facts.describe(fact)).collect();
                     let _ = write!(text, "; {link} {when}, have {}", have.join(", "));

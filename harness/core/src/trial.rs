@@ -222,7 +222,8 @@ impl Ruling<'_> {
                 || reason.api.is_none()
                 || expected.predictions.iter().any(|(api, _)| *api == reason.api)
         };
-        let reasons = expected.reasons().iter().filter(is_told).map(|reason| reason.describe(facts));
+        let in_words = if self.verdict.is_red() { Reason::describe } else { Reason::summarise };
+        let reasons = expected.reasons().iter().filter(is_told).map(|reason| in_words(reason, facts));
         Vec::from_iter(self.objection.iter().map(Objection::to_string).chain(reasons)).join("\n")
     }
 }

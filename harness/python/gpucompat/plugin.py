@@ -76,6 +76,9 @@ def pytest_cmdline_main(config: pytest.Config) -> int | None:
         return supervise(config)
     if TICKET in config.stash and config.stash[TICKET].is_extra:
         vars(config.option).update(OF_AN_EXTRA_RUN)
+        if getattr(config.option, "tbstyle", None) == "auto":
+            # The failure's cause is stated above its traceback, so the source of each frame adds little.
+            config.option.tbstyle = "short"
     return None
 
 

@@ -28,6 +28,11 @@ def test_a_promise_finds_the_unguarded_call(project: Project, arguments: list[st
     assert 'failures="0" skipped="0" tests="4"' in (project.folder / "junit.xml").read_text()
 
 
+@pytest.mark.parametrize(("style", "line"), [("auto", ": in test_new"), ("native", "Traceback (most recent")])
+def test_a_broken_promise_has_a_short_traceback_by_default(project: Project, style: str, line: str) -> None:
+    project.has(TESTS, f"{PROMISE}\n{OBSERVED}").run(f"--tb={style}").check(1, line)
+
+
 def test_a_promise_survives_a_crash_and_a_module_that_cannot_be_imported(project: Project) -> None:
     tests = """
         def test_a():

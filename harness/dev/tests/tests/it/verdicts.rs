@@ -25,7 +25,7 @@ fn specs_hold_tests_in_both_directions() {
             ("d::abort", "skip skip"),
         ])
         .says("xfail b::error: fail (it is broken (")
-        .says("ignored (have os linux, need macos)");
+        .says("ignored, have os linux, need macos");
 }
 
 #[test]
@@ -48,6 +48,20 @@ fn a_red_verdict_tells_the_whole_story() {
         .says("facts: gpu Tesla T4, arch turing, kmd 535.104.05, umd 12.2")
         .says("rerun: cargo test -p gpucompat-tests --example subject -- --include-ignored --exact a::print_from_c")
         .says("output: words from C");
+}
+
+#[test]
+fn only_a_red_verdict_spells_out_a_long_condition() {
+    let subject = Subject::on(&Machine::t4_r535(), &["a::error", "b::pass"]).specs(
+        "tests:
+          '*':
+            rules:
+              - {when: {kmd: R535, arch: turing, os: linux}, expect: fail, because: a known fault}",
+    );
+    subject
+        .run()
+        .says("xfail a::error: fail (a known fault (")
+        .says("because: a known fault; when kmd R535 and arch turing and os linux, have kmd 535.104.05,");
 }
 
 /// Without a record the probe is partial, so the account of a red test probes again while the run is ending.
