@@ -11,7 +11,7 @@ use gpucompat_layer::{Settings, Watched};
 use crate::launcher::{Launcher, Worker};
 use crate::probe::{Need, Probe, Prober};
 use crate::suite::Suite;
-use crate::{Case, Options, Simulation, simulation, watch};
+use crate::{Case, Options, Simulation, protocol, simulation, watch};
 
 /// Why a run did not start.
 #[derive(Debug)]
@@ -48,6 +48,13 @@ pub struct Plan {
 impl Plan {
     /// Reads the specs, and probes as much of the machine as they ask about.
     pub fn new(cases: Arc<[Case]>, options: Options) -> Result<Self, Refusal> {
+        let launcher = Launcher { layer: layer(&options)?, ..Launcher::new(&options)? };
+        let mut prober = Prober::new(&launcher);
+        let has_workers = options.program.is_empty() && !cases.is_empty();
+        if has_workers {
+            // This also makes a layer that cannot load one error, and not one for each test.
+            prober.worker.insert(launcher.launch()?).send([protocol::LIST]);
+        }
         let suite = Suite::load(cases, &options)?;
         let vocabulary = suite.specs.vocabulary();
         let given = given_facts(vocabulary, &options).map_err(|error| error.context("--set"))?;
@@ -72,8 +79,6 @@ impl Plan {
         need.facts.extend(
             simulation::FACTS.into_iter().filter(|_| promise.is_some() || options.simulate.is_some()),
         );
-        let launcher = Launcher { layer: layer(&options)?, ..Launcher::new(&options)? };
-        let mut prober = Prober::new(&launcher);
         let mut probe = prober.probe(&need)?;
         // What an absent library means depends on whether there is a GPU.
         let lacks = |library: &Library| probe.facts.get(library.fact) == Some(&Value::Absent);
@@ -87,12 +92,7 @@ impl Plan {
         if !is_met(&probe.facts) && !simulation.as_ref().is_some_and(|it| is_met(&it.facts)) {
             return Err(Refusal { error: unmet(&required, &probe), is_unmet: true });
         }
-        // A layer that cannot load is one error here, and not one for each test.
-        let worker = match prober.worker {
-            _ if !options.program.is_empty() => None,
-            None if launcher.layer.is_some() && !suite.cases.is_empty() => Some(launcher.launch()?),
-            worker => worker,
-        };
+        let worker = prober.worker.filter(|_| has_workers);
         let mut plan = Self::of(suite, options, launcher.clone(), probe, need.everything);
         match simulation {
             Some(simulation) => plan = plan.simulating(simulation, false),

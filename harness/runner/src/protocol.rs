@@ -15,6 +15,8 @@ pub(crate) const SUBPROCESS_ROLE: &str = "subprocess";
 /// The first line: this, the marker, how the bindings search for libraries, whether the worker is watched, and the path of
 /// the reply pipe. The reply is empty.
 pub(crate) const HELLO: &str = "hello";
+/// This alone, to have the worker list its tests while it waits. There is no reply.
+pub(crate) const LIST: &str = "list";
 /// This, and a step of the probe as JSON. The reply is its reading.
 pub(crate) const PROBE: &str = "probe";
 /// This, a [`Startup`], and names of tests. The first reply is empty; then each test has a [`Report`].

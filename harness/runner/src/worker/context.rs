@@ -22,9 +22,6 @@ pub(super) struct ContextGuard {
     primary: Option<Context>,
 }
 
-// SAFETY: a context's handle is valid on every thread of its process.
-unsafe impl Send for ContextGuard {}
-
 impl ContextGuard {
     /// A library that cannot start is left for the test to meet.
     pub fn warm(&mut self, wanted: Startup) {

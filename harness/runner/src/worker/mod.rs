@@ -6,7 +6,7 @@ mod execute;
 pub(crate) mod subprocess;
 
 use std::io;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, Once, OnceLock};
 use std::time::{Duration, Instant};
 
 use gpucompat_layer::{Snapshot, Watched};
@@ -22,6 +22,14 @@ const NO_SUCH_TEST: &str =
 
 /// The log of the layer that watches this worker.
 static WATCHED: OnceLock<Watched> = OnceLock::new();
+
+static TESTS: LazyLock<Vec<Test>> = LazyLock::new(test::registered);
+
+/// Listing thousands of tests takes a while, which the parent's reading of specs or the first context can hide.
+fn start_listing() {
+    static STARTED: Once = Once::new();
+    STARTED.call_once(|| drop(std::thread::spawn(|| LazyLock::force(&TESTS))));
+}
 
 /// Does `work` of the harness's own, whose calls are not the test's.
 pub(crate) fn unwatched<T>(work: impl FnOnce() -> T) -> T {
@@ -50,7 +58,6 @@ struct Worker {
     channel: os::Channel,
     marker: String,
     context: context::ContextGuard,
-    tests: Option<Vec<Test>>,
 }
 
 fn serve() -> io::Result<()> {
@@ -65,12 +72,13 @@ fn serve() -> io::Result<()> {
         WATCHED.get_or_init(|| log);
     }
     let channel = os::Channel::new(path.to_owned())?;
-    let mut worker = Worker { channel, marker: marker.to_owned(), context: Default::default(), tests: None };
+    let mut worker = Worker { channel, marker: marker.to_owned(), context: Default::default() };
     protocol::send(&mut worker.channel, marker, &[])?;
     for command in commands {
         let command = command?;
         let mut words = command.split(SEPARATOR);
         match (words.next(), words.next()) {
+            (Some(protocol::LIST), None) => start_listing(),
             (Some(protocol::PROBE), Some(step)) => {
                 let reading = probe::take(serde_json::from_str(step)?);
                 protocol::send(&mut worker.channel, &worker.marker, &serde_json::to_vec(&reading)?)?;
@@ -88,14 +96,11 @@ fn serve() -> io::Result<()> {
 
 impl Worker {
     fn run<'a>(&mut self, startup: Startup, names: impl Iterator<Item = &'a str>) -> io::Result<Next> {
-        let tests = std::thread::scope(|scope| {
-            // The first context takes long enough to hide the listing of thousands of tests.
-            if self.tests.is_none() && startup.cuda {
-                scope.spawn(|| self.context.warm(startup));
-            }
-            self.tests.get_or_insert_with(test::registered)
-        });
+        if startup.cuda {
+            start_listing();
+        }
         self.context.warm(startup);
+        let tests = &*TESTS;
         protocol::send(&mut self.channel, &self.marker, &[])?;
         let mut spent = Duration::ZERO;
         let mut at = 0;
