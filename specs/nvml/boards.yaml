@@ -32,7 +32,7 @@ apis:
         because: only some boards have the feature, and no Blackwell was measured
   nvmlDeviceReadPRMCounters_v1:
     unsure:
-      - {about: arch, when: {arch: hopper}, because: "documented for Blackwell, but nvml-wrapper's test of it passes on an H200", evidence: measured}
+      - {about: arch, when: {arch: hopper}, because: "documented for Blackwell, but it answers on an H200", evidence: measured}
   nvmlDeviceGetMaxMigDeviceCount: &has-no-mig
     unsure:
       - &older-gpu {about: arch, when: {arch: <ampere}, because: an older GPU may answer "none" in place of refusing}
@@ -351,6 +351,7 @@ apis:
   nvmlGetVgpuVersion: *surveyed
   nvmlSystemGetTopologyGpuSet: *surveyed
   nvmlSystemGetNvlinkBwMode: *surveyed
+  nvmlDeviceReadPRMCounters*: {rules: [*unsurveyed]}
   nvmlDeviceGetProcess*Utilization*: {rules: [{<<: *unsurveyed, because: "there may be no samples yet, and only Hopper was measured"}]}
 
   # ---- Newer than any driver that was measured.

@@ -57,8 +57,6 @@ apis:
   nvmlDeviceGetNvlinkSupportedBwModes: *unseen
   nvmlDeviceGetPgpuMetadataString: *unseen
   nvmlDeviceGetPowerMode: *unseen
-  nvmlDeviceGetProcessUtilization: *unseen
-  nvmlDeviceGetProcessesUtilizationInfo: *unseen
   nvmlDeviceGetSramUniqueUncorrectedEccErrorCounts: *unseen
   nvmlDeviceGetSupportedPowerModes: *unseen
   nvmlDeviceGetSupportedVgpus: *unseen
@@ -83,7 +81,6 @@ apis:
   nvmlDevicePowerSmoothingActivatePresetProfile: *unseen
   nvmlDevicePowerSmoothingSetState: *unseen
   nvmlDevicePowerSmoothingUpdatePresetProfileParam: *unseen
-  nvmlDeviceReadPRMCounters_v1: *unseen
   nvmlDeviceReadWritePRM_v1: *unseen
   nvmlDeviceRegisterEvents: *unseen
   nvmlDeviceRemoveGpu: *unseen
@@ -173,7 +170,6 @@ apis:
   nvmlGpuInstanceSetVgpuHeterogeneousMode: *unseen
   nvmlGpuInstanceSetVgpuSchedulerState: *unseen
   nvmlGpuInstanceSetVgpuSchedulerState_v2: *unseen
-  nvmlInitWithFlags: *unseen
   nvmlSetVgpuVersion: *unseen
   nvmlSystemEventSetCreate: *unseen
   nvmlSystemEventSetFree: *unseen
