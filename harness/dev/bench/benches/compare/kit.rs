@@ -165,10 +165,16 @@ impl Kit {
             self.tool(NEXTEST, ["nextest", "list", "--list-type=binaries-only", "--workspace-remap=."]);
         list.args(["--message-format=json", "--archive-file", ARCHIVE, "--extract-to"]).arg(self.scratch());
         let listed: serde_json::Value = serde_json::from_str(&output(&mut list)?)?;
+        // The listing may give the paths that the binaries had when they were built.
+        let built =
+            listed["rust-build-meta"]["target-directory"].as_str().context("nextest gives no folder")?;
         fs::create_dir(self.tests())?;
         for binary in listed["rust-binaries"].as_object().context("nextest lists no binaries")?.values() {
             let field = |key| binary[key].as_str().with_context(|| format!("nextest gives no {key}"));
-            fs::hard_link(field("binary-path")?, self.tests().join(field("binary-name")?))?;
+            let file =
+                self.scratch().join("target").join(Path::new(field("binary-path")?).strip_prefix(built)?);
+            fs::hard_link(&file, self.tests().join(field("binary-name")?))
+                .with_context(|| format!("cannot link {}", file.display()))?;
         }
         Ok(())
     }
