@@ -2,10 +2,11 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
 
 use gpucompat_core::Error;
-use gpucompat_runner::{Case, Options, Plan, Recorder, Refusal, check_names};
+use gpucompat_runner::{Case, Options, Plan, Probe, Recorder, Refusal, check_names};
 use pyo3::prelude::*;
 
 use crate::refused;
@@ -27,6 +28,8 @@ pub struct Setup {
     options: Options,
     /// A plan of no tests. A process gets its layer when it starts, so the machine is chosen before collection.
     machine: Plan,
+    /// Starting the driver takes about as long as starting pytest, so the two overlap.
+    ahead: Mutex<Option<JoinHandle<Option<Probe>>>>,
 }
 
 #[pymethods]
@@ -50,7 +53,9 @@ impl Setup {
         }
         let machine =
             Plan::new(Arc::new([]), early).map_err(|refusal| before_collection(refusal, &options))?;
-        Ok(Self { options, machine })
+        let copy = options.clone();
+        let ahead = Mutex::new(Some(thread::spawn(move || Plan::probe_ahead(&copy))));
+        Ok(Self { options, machine, ahead })
     }
 
     /// The time that a test may take, in seconds.
@@ -70,9 +75,11 @@ impl Setup {
         let mut cases = Vec::from_iter(cases);
         cases.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         let cases = Arc::<[Case]>::from(cases);
+        let ahead = self.ahead.lock().expect("taking it does not panic").take();
+        let ahead = ahead.and_then(|thread| thread.join().ok()?);
         let plan = check_names(&cases)
             .map_err(Refusal::from)
-            .and_then(|()| Plan::new(cases.clone(), self.options.clone()))
+            .and_then(|()| Plan::with_probe(cases.clone(), self.options.clone(), ahead))
             .map_err(|refusal| refused(Recorder::refused(refusal, &cases, &self.options)))?;
         Run::start(Arc::new(plan), &Vec::from_iter(0..cases.len()))
     }

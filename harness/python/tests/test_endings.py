@@ -61,3 +61,26 @@ def test_a_library_that_was_not_probed_is_refused(project: Project, machine: Pat
     with open(project.folder / "libcuda.so.1", "ab") as library:
         library.write(b"another build")
     project.run().check(2, "but the probe found", a="none missing")
+
+
+@pytest.mark.parametrize(
+    ("specs", "starts"),
+    [
+        ("tests: {'*': {uses: observed}}", 1),
+        # A full probe leaves out where the GPU sits, so that takes one more.
+        ("tests: {'*': {uses: observed, requires: {attr.pci_bus_id: 0+}}}", 2),
+    ],
+)
+def test_the_driver_starts_while_pytest_collects(project: Project, specs: str, starts: int) -> None:
+    project.write("machine/machine.json", "{}")
+    project.write("machine/events", "")
+    tests = """
+        deadline = time.monotonic() + 60
+        while "cuInit" not in open("machine/events").read():
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+        def test_a(): pass
+    """
+    own = project.folder / "machine"
+    project.has(tests, specs).command("pytest", "--gpucompat", STANDIN_FOLDER=str(own)).check(0, "1 pass")
+    assert (own / "events").read_text().split().count("cuInit") == starts

@@ -3,8 +3,9 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use gpucompat_core::record::default_name;
+use gpucompat_core::spec::OBSERVED;
 use gpucompat_core::{
-    Calls, Condition, Error, Expectation, Facts, Library, Result, Truth, Value, Vocabulary, resolve,
+    Calls, Condition, Error, Expectation, Facts, Library, Result, Specs, Truth, Value, Vocabulary, resolve,
 };
 use gpucompat_layer::{Settings, Watched};
 
@@ -48,6 +49,21 @@ pub struct Plan {
 impl Plan {
     /// Reads the specs, and probes as much of the machine as they ask about.
     pub fn new(cases: Arc<[Case]>, options: Options) -> Result<Self, Refusal> {
+        Self::with_probe(cases, options, None)
+    }
+
+    /// Probes the whole machine before the tests are known, if a record or `uses: observed` calls for that. Any
+    /// error is left for [`Self::with_probe`] to meet.
+    pub fn probe_ahead(options: &Options) -> Option<Probe> {
+        let observes =
+            |specs: Specs| specs.user_tests().iter().flat_map(|it| &it.uses).any(|it| it == OBSERVED);
+        let is_needed = options.record.is_some()
+            || Specs::load(&gpucompat_specs::BUILT_IN, &options.specs).is_ok_and(observes);
+        is_needed.then(|| crate::probe(options).ok()).flatten()
+    }
+
+    /// As [`Self::new`], with what [`Self::probe_ahead`] gave for the same options.
+    pub fn with_probe(cases: Arc<[Case]>, options: Options, ahead: Option<Probe>) -> Result<Self, Refusal> {
         let launcher = Launcher { layer: layer(&options)?, ..Launcher::new(&options)? };
         let mut prober = Prober::new(&launcher);
         let has_workers = options.program.is_empty() && !cases.is_empty();
@@ -79,7 +95,9 @@ impl Plan {
         need.facts.extend(
             simulation::FACTS.into_iter().filter(|_| promise.is_some() || options.simulate.is_some()),
         );
-        let mut probe = prober.probe(&need)?;
+        let ahead = ahead.filter(|_| need.is_within_everything());
+        need.everything |= ahead.is_some();
+        let mut probe = ahead.map_or_else(|| prober.probe(&need), Ok)?;
         // What an absent library means depends on whether there is a GPU.
         let lacks = |library: &Library| probe.facts.get(library.fact) == Some(&Value::Absent);
         if Library::find(lacks).is_some() && probe.facts.get("gpu").is_none() && need.facts.insert("gpu") {

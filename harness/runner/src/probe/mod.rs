@@ -82,6 +82,11 @@ impl Need<'_> {
         Self { everything: true, ..Self::default() }
     }
 
+    /// Whether [`Self::everything`] has all of it.
+    pub fn is_within_everything(&self) -> bool {
+        !self.facts.iter().filter_map(|fact| fact.strip_prefix("attr.")).any(|name| PLACEMENT.contains(&name))
+    }
+
     fn any_of(&self, names: &[&str]) -> bool {
         self.everything || names.iter().any(|name| self.facts.contains(name))
     }
