@@ -3,10 +3,9 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
-use std::thread::{self, JoinHandle};
 
 use gpucompat_core::Error;
-use gpucompat_runner::{Case, Options, Plan, Probe, Recorder, Refusal, check_names};
+use gpucompat_runner::{Case, HeadStart, Options, Plan, Recorder, Refusal, check_names};
 use pyo3::prelude::*;
 
 use crate::refused;
@@ -29,7 +28,7 @@ pub struct Setup {
     /// A plan of no tests. A process gets its layer when it starts, so the machine is chosen before collection.
     machine: Plan,
     /// Starting the driver takes about as long as starting pytest, so the two overlap.
-    ahead: Mutex<Option<JoinHandle<Option<Probe>>>>,
+    head_start: Mutex<Option<HeadStart>>,
 }
 
 #[pymethods]
@@ -53,9 +52,8 @@ impl Setup {
         }
         let machine =
             Plan::new(Arc::new([]), early).map_err(|refusal| before_collection(refusal, &options))?;
-        let copy = options.clone();
-        let ahead = Mutex::new(Some(thread::spawn(move || Plan::probe_ahead(&copy))));
-        Ok(Self { options, machine, ahead })
+        let head_start = Mutex::new(Some(HeadStart::probing(&options)));
+        Ok(Self { options, machine, head_start })
     }
 
     /// The time that a test may take, in seconds.
@@ -75,11 +73,11 @@ impl Setup {
         let mut cases = Vec::from_iter(cases);
         cases.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         let cases = Arc::<[Case]>::from(cases);
-        let ahead = self.ahead.lock().expect("taking it does not panic").take();
-        let ahead = ahead.and_then(|thread| thread.join().ok()?);
+        let head_start = self.head_start.lock().expect("taking it does not panic").take();
+        let head_start = head_start.unwrap_or_else(|| HeadStart::new(&self.options));
         let plan = check_names(&cases)
             .map_err(Refusal::from)
-            .and_then(|()| Plan::with_probe(cases.clone(), self.options.clone(), ahead))
+            .and_then(|()| Plan::with_head_start(cases.clone(), self.options.clone(), head_start))
             .map_err(|refusal| refused(Recorder::refused(refusal, &cases, &self.options)))?;
         Run::start(Arc::new(plan), &Vec::from_iter(0..cases.len()))
     }

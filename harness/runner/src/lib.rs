@@ -22,6 +22,7 @@
 mod account;
 mod error;
 mod exec;
+mod head_start;
 mod launcher;
 pub mod loader;
 mod options;
@@ -46,6 +47,7 @@ mod worker;
 
 pub use error::{Error, Result, TestOutput};
 pub use exec::Execution;
+pub use head_start::HeadStart;
 pub use inventory;
 pub use options::{Capture, Options};
 pub use os::{Group, forbid_core_dumps};

@@ -3,16 +3,15 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use gpucompat_core::record::default_name;
-use gpucompat_core::spec::OBSERVED;
 use gpucompat_core::{
-    Calls, Condition, Error, Expectation, Facts, Library, Result, Specs, Truth, Value, Vocabulary, resolve,
+    Calls, Condition, Error, Expectation, Facts, Library, Result, Truth, Value, Vocabulary, resolve,
 };
 use gpucompat_layer::{Settings, Watched};
 
 use crate::launcher::{Launcher, Worker};
 use crate::probe::{Need, Probe, Prober};
 use crate::suite::Suite;
-use crate::{Case, Options, Simulation, protocol, simulation, watch};
+use crate::{Case, HeadStart, Options, Simulation, protocol, simulation, watch};
 
 /// Why a run did not start.
 #[derive(Debug)]
@@ -49,21 +48,16 @@ pub struct Plan {
 impl Plan {
     /// Reads the specs, and probes as much of the machine as they ask about.
     pub fn new(cases: Arc<[Case]>, options: Options) -> Result<Self, Refusal> {
-        Self::with_probe(cases, options, None)
+        let head_start = HeadStart::new(&options);
+        Self::with_head_start(cases, options, head_start)
     }
 
-    /// Probes the whole machine before the tests are known, if a record or `uses: observed` calls for that. Any
-    /// error is left for [`Self::with_probe`] to meet.
-    pub fn probe_ahead(options: &Options) -> Option<Probe> {
-        let observes =
-            |specs: Specs| specs.user_tests().iter().flat_map(|it| &it.uses).any(|it| it == OBSERVED);
-        let is_needed = options.record.is_some()
-            || Specs::load(&gpucompat_specs::BUILT_IN, &options.specs).is_ok_and(observes);
-        is_needed.then(|| crate::probe(options).ok()).flatten()
-    }
-
-    /// As [`Self::new`], with what [`Self::probe_ahead`] gave for the same options.
-    pub fn with_probe(cases: Arc<[Case]>, options: Options, ahead: Option<Probe>) -> Result<Self, Refusal> {
+    /// As [`Self::new`], but with some of that work begun.
+    pub fn with_head_start(
+        cases: Arc<[Case]>,
+        options: Options,
+        head_start: HeadStart,
+    ) -> Result<Self, Refusal> {
         let launcher = Launcher { layer: layer(&options)?, ..Launcher::new(&options)? };
         let mut prober = Prober::new(&launcher);
         let has_workers = options.program.is_empty() && !cases.is_empty();
@@ -71,7 +65,8 @@ impl Plan {
             // This also makes a layer that cannot load one error, and not one for each test.
             prober.worker.insert(launcher.launch()?).send([protocol::LIST]);
         }
-        let suite = Suite::load(cases, &options)?;
+        let (specs, ahead) = head_start.finish()?;
+        let suite = Suite::new(cases, specs, &options)?;
         let vocabulary = suite.specs.vocabulary();
         let given = given_facts(vocabulary, &options).map_err(|error| error.context("--set"))?;
         let required =

@@ -24,8 +24,8 @@ pub(crate) struct Suite {
 
 impl Suite {
     /// A process reads its suite once, and expectations borrow from it for as long as that process lives.
-    pub fn load(cases: Arc<[Case]>, options: &Options) -> Result<&'static Self> {
-        let specs: &Specs = Box::leak(Box::new(Specs::load(&gpucompat_specs::BUILT_IN, &options.specs)?));
+    pub fn new(cases: Arc<[Case]>, specs: Specs, options: &Options) -> Result<&'static Self> {
+        let specs: &Specs = Box::leak(Box::new(specs));
         let (mut groups, mut group_of, mut seen) =
             (Vec::new(), Vec::with_capacity(cases.len()), BTreeMap::new());
         let mut previous = None;

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use arguments::Arguments;
 use gpucompat_core::{Error, Result};
-use gpucompat_runner::{self as runner, Capture, Case, Event, Options, Plan, Recorder};
+use gpucompat_runner::{self as runner, Capture, Case, Event, HeadStart, Options, Plan, Recorder};
 pub use package::Package;
 use printer::{Format, Printer, Status};
 use results::Results;
@@ -35,22 +35,21 @@ fn start(package: &Package) -> Result<bool> {
         printer::print(&Arguments::usage());
         return Ok(true);
     }
-    let mut tests = runner::cases();
-    if let Err(error) = runner::check_names(&tests) {
-        return Err(Recorder::refused(error.into(), &tests, &package.options()?).error);
-    }
-    let registered = tests.len();
-    tests.retain(|test| arguments.selects(test));
     if arguments.list && !arguments.ignored {
-        printer::list(tests.iter().map(|test| &test.name));
+        let tests = registered_tests(package)?;
+        printer::list(tests.iter().filter(|test| arguments.selects(test)).map(|test| &test.name));
         return Ok(true);
     }
 
     let is_nextest = std::env::var_os("NEXTEST_RUN_ID").is_some();
     let mut options = package.options()?;
+    let head_start = HeadStart::new(&options);
+    let mut tests = registered_tests(package)?;
+    let registered = tests.len();
+    tests.retain(|test| arguments.selects(test));
     if arguments.list {
         (options.record, options.is_listing) = (options.record.filter(|_| is_nextest), true);
-        return list_ignored(tests, options);
+        return list_ignored(tests, options, head_start);
     }
     options.workers = arguments.test_threads;
     options.capture = match (arguments.no_capture, arguments.show_output) {
@@ -72,20 +71,28 @@ fn start(package: &Package) -> Result<bool> {
     if let Some(seed) = arguments.shuffle_seed {
         let _ = writeln!(std::io::stderr(), "shuffled with --shuffle-seed {seed}");
     }
-    run(&plan(tests, options)?, &ignored, registered, &arguments)
+    run(&plan(tests, options, head_start)?, &ignored, registered, &arguments)
 }
 
-fn plan(tests: Vec<Case>, options: Options) -> Result<Plan> {
+fn registered_tests(package: &Package) -> Result<Vec<Case>> {
+    let tests = runner::cases();
+    match runner::check_names(&tests) {
+        Ok(()) => Ok(tests),
+        Err(error) => Err(Recorder::refused(error.into(), &tests, &package.options()?).error),
+    }
+}
+
+fn plan(tests: Vec<Case>, options: Options, head_start: HeadStart) -> Result<Plan> {
     let tests = Arc::<[Case]>::from(tests);
-    Plan::new(tests.clone(), options.clone())
+    Plan::with_head_start(tests.clone(), options.clone(), head_start)
         .map_err(|refusal| Recorder::refused(refusal, &tests, &options).error)
 }
 
 /// nextest shows a test that skips itself as passed, so skips are decided, and recorded, while it lists.
 /// So is the whole plan, or a run that is cut short would leave a green record.
-fn list_ignored(mut tests: Vec<Case>, mut options: Options) -> Result<bool> {
+fn list_ignored(mut tests: Vec<Case>, mut options: Options, head_start: HeadStart) -> Result<bool> {
     options.ignored = tests.extract_if(.., |test| test.ignore.is_some()).collect();
-    let (marked, plan) = (options.ignored.clone(), plan(tests, options)?);
+    let (marked, plan) = (options.ignored.clone(), plan(tests, options, head_start)?);
     let all = Vec::from_iter(0..plan.cases().len());
     let not_run = Vec::from_iter(
         all.iter().copied().filter(|&test| !plan.owns(test) || plan.expectation(test).is_skip()),
