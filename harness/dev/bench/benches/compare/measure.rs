@@ -23,6 +23,7 @@ pub struct Entrant {
     command: Command,
     /// What its output must hold: a command that did not do the work must not be timed.
     proof: String,
+    least_runs: usize,
     times: Vec<Duration>,
     /// On the processors, by it and the processes that it waited for. A busy machine changes these less.
     cpu_times: Vec<Duration>,
@@ -32,11 +33,25 @@ pub struct Entrant {
 impl Entrant {
     pub fn new(label: impl Into<String>, command: Command, proof: impl Into<String>) -> Self {
         let (times, cpu_times) = Default::default();
-        Self { label: label.into(), command, proof: proof.into(), times, cpu_times, peak_kib: 0 }
+        Self {
+            label: label.into(),
+            command,
+            proof: proof.into(),
+            least_runs: 1,
+            times,
+            cpu_times,
+            peak_kib: 0,
+        }
+    }
+
+    /// For a slow command that is close to its peer, so that one run from a cold disk cache does not decide.
+    pub fn at_least(self, least_runs: usize) -> Self {
+        Self { least_runs, ..self }
     }
 
     fn wants_more(&self) -> bool {
-        self.times.len() < ENOUGH.0 && self.times.iter().sum::<Duration>() < ENOUGH.1
+        let runs = self.times.len();
+        runs < self.least_runs || (runs < ENOUGH.0 && self.times.iter().sum::<Duration>() < ENOUGH.1)
     }
 
     fn run(&mut self, log: &Path) -> Result<()> {

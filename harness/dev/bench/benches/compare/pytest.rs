@@ -24,7 +24,7 @@ fn suite(kit: &Kit, count: usize) -> Result<Vec<Entrant>> {
         let mut command = kit.tool(&pytest, ["-q", option]);
         // A first run leaves the compiled modules that a user's later runs find.
         output(command.current_dir(&folder).env_remove("PYTHONDONTWRITEBYTECODE"))?;
-        anyhow::Ok(Entrant::new(label, command, format!("{count} passed")))
+        anyhow::Ok(Entrant::new(label, command, format!("{count} passed")).at_least(9))
     };
     Ok(vec![
         entrant("pytest without the plugin", "-pno:gpucompat")?,

@@ -67,8 +67,8 @@ pub fn contests(kit: &Kit) -> Result<Vec<Contest>> {
         let mut exec = kit.tool("gpucompat", ["exec", "--"]);
         exec.arg(command.get_program()).args(command.get_args());
         vec![
-            Entrant::new("under gpucompat exec", exec, "the program called"),
-            Entrant::new("alone", command, "done"),
+            Entrant::new("under gpucompat exec", exec, "the program called").at_least(9),
+            Entrant::new("alone", command, "done").at_least(9),
         ]
     };
     contests.extend([

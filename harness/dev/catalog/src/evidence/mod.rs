@@ -169,9 +169,9 @@ mod tests {
 
     #[test]
     fn fields_say_what_their_functions_gave_on_the_same_machine() {
-        let shown = outcomes(&Capture::parse(include_str!("../../data/h100-r580.txt")).unwrap()).unwrap();
+        let shown = outcomes(&Capture::parse(include_str!("../../data/h200-r580.txt")).unwrap()).unwrap();
         let record =
-            Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../reports/records/gpu-h100.cell.jsonl");
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../reports/records/gpu-host.cell.jsonl");
         let called = recorded::outcomes(&record::read(&[record]).unwrap()[0]);
         let both = Vec::from_iter(shown.iter().filter(|(function, _)| called.contains_key(*function)));
         assert!(both.len() >= 70, "only {} functions were compared", both.len());
