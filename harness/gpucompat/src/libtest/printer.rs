@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::time::Instant;
 
-use gpucompat_core::{Error, Inert, Result};
+use gpucompat_core::{Error, Inert, Result, words};
 use serde_json::Value;
 
 use super::arguments::Arguments;
@@ -61,7 +61,7 @@ impl<'a> Printer<'a> {
     pub fn title(&mut self, count: usize) {
         self.pending += &match self.format {
             Format::Json => format!(r#"{{ "type": "suite", "event": "started", "test_count": {count} }}"#),
-            _ => format!("\nrunning {count} test{}", if count == 1 { "" } else { "s" }),
+            _ => format!("\nrunning {}", words::count(count, "test")),
         };
         self.pending.push('\n');
     }
